@@ -1,0 +1,1 @@
+"""Chat models behind one interface. An SDK is imported only when its model is called."""
