@@ -1,0 +1,1 @@
+"""Step 1: turn files and folders into a stream of documents."""
