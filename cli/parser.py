@@ -61,7 +61,7 @@ def _compile(command: argparse.ArgumentParser) -> None:
         "store, zhipu:glm-4-flash-250414 if ZHIPUAI_API_KEY is set, or else sentences)",
     )
     add("--base-url", metavar="URL", help="the model server's address")
-    add("--claims", metavar="FILE", help='JSONL of {"doc_id", "claim", "quote"}; uses no model')
+    add("--claims", metavar="FILE", help='JSONL of {"doc_id", "claim", "quote"} to use')
     add("--concurrency", metavar="N", type=int, help="model calls in flight (default: 8)")
     add("--timeout", metavar="SECONDS", type=float, help="the wait for one reply (default: 120)")
     add("--max-output-tokens", metavar="N", type=int, help="the limit on a reply (default: 4000)")

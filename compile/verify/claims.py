@@ -7,9 +7,9 @@ from rapidfuzz.distance import Levenshtein
 
 from claimtree.compile.verify.names import KnownNames
 from claimtree.compile.verify.negation import reversal
-from claimtree.compile.verify.numbers import Value, numbers, stated_values
+from claimtree.compile.verify.numbers import Value, is_numeral, numbers, stated_values
 from claimtree.compile.verify.source import Source
-from claimtree.compile.verify.tokens import Token, shown, spoken, tokenize
+from claimtree.compile.verify.tokens import Token, is_name, shown, spoken, tokenize
 from claimtree.compile.verify.verdicts import Located, Rejected
 
 MAX_CLAIM_CHARS = 10_000
@@ -51,22 +51,31 @@ def check_claim(claim: str, source: Source, span: Located, seen: Shown) -> Rejec
     if how := reversal(tokens, sentence, span.start, span.end):
         return Rejected("claim_negation", how)
     quote = [token for token in sentence if span.start <= token.start < span.end]
-    return _swapped_number(spoken(tokens), spoken(quote), stated_values(sentence))
+    return _swapped(spoken(tokens), spoken(quote), sentence)
 
 
-def _swapped_number(
-    claim: Sequence[Token], quote: Sequence[Token], in_sentence: set[Value]
+def _swapped(
+    claim: Sequence[Token], quote: Sequence[Token], sentence: Sequence[Token]
 ) -> Rejected | None:
-    """A number from elsewhere in the chunk, standing where the quote has another."""
-    in_claim = stated_values(claim)
-    foreign = {n.first: n for n in numbers(claim) if n.certain and not n.values & in_sentence}
-    missing = {n.first: n for n in numbers(quote) if n.certain and not n.values & in_claim}
-    if not foreign or not missing:
-        return None
-    keys = [[token.key for token in side] for side in (claim, quote)]
-    for edit in Levenshtein.opcodes(*keys):
-        new, old = foreign.get(edit.src_start), missing.get(edit.dest_start)
-        if edit.tag == "replace" and new and old and edit.src_end <= new.end:
-            put, stood = shown(claim[new.first : new.end]), shown(quote[old.first : old.end])
-            return Rejected("claim_number", f"the claim has {put} where the quote has {stood}")
+    """A number or name from elsewhere in the chunk, standing just where the quote has another."""
+    in_claim, in_sentence = stated_values(claim), stated_values(sentence)
+    foreign = {n.first for n in numbers(claim) if n.certain and not n.values & in_sentence}
+    missing = {n.first for n in numbers(quote) if n.certain and not n.values & in_claim}
+    claim_keys, quote_keys = ([token.key for token in side] for side in (claim, quote))
+    for edit in Levenshtein.opcodes(claim_keys, quote_keys):
+        if edit.tag != "replace":
+            continue
+        put, stood = claim[edit.src_start : edit.src_end], quote[edit.dest_start : edit.dest_end]
+        detail = f"the claim has {shown(put)} where the quote has {shown(stood)}"
+        if edit.src_start in foreign and edit.dest_start in missing and all(map(is_numeral, put)):
+            return Rejected("claim_number", detail)
+        # At a claim's first word, an edit lines up with whatever happens to come before.
+        is_aligned = edit.src_start > 0 or edit.dest_start == 0
+        if is_aligned and _all_unknown_names(put, sentence) and _all_unknown_names(stood, claim):
+            return Rejected("claim_name", detail)
     return None
+
+
+def _all_unknown_names(tokens: Sequence[Token], text: Sequence[Token]) -> bool:
+    known = KnownNames(text)
+    return all(is_name(token) and not known.has(token, tokens) for token in tokens)

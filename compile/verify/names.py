@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from claimtree.compile.verify.lexicon import FUNCTION_WORDS, NEGATORS
+from claimtree.compile.verify.lexicon import DEMONYMS, FUNCTION_WORDS, NEGATORS
 from claimtree.compile.verify.numbers import is_numeral
-from claimtree.compile.verify.tokens import Token, bare, is_capitalised, is_common_word, stem
+from claimtree.compile.verify.tokens import Token, bare, is_capitalised, is_name, stem
 
 _DERIVING_ENDINGS = "ians ans ian an ain and ern ns n ese ish ism ist ic i".split()
 _WITHIN_NAME = ("of", "on", "and", "for", "the")
@@ -38,7 +38,7 @@ class KnownNames:
     def first_unknown(self, claim: str, tokens: Sequence[Token]) -> str | None:
         for run in _capitalised_runs(tokens):
             for token in run:
-                if not self._has(token, run) and not _only_opens_sentence(token, tokens):
+                if is_name(token) and not self.has(token, run):
                     return token.text
         if any(token.kind == "character" for token in tokens):
             return next(
@@ -46,7 +46,8 @@ class KnownNames:
             )
         return None
 
-    def _has(self, token: Token, run: Sequence[Token]) -> bool:
+    def has(self, token: Token, run: Sequence[Token]) -> bool:
+        """Whether the text has this word of the name `run`, in some form."""
         word = bare(token)
         if word in self._words or is_numeral(token) or not self._roots.isdisjoint(_roots(word)):
             return True
@@ -71,8 +72,12 @@ class KnownNames:
 def _roots(word: str) -> set[str]:
     """Forms that join "Europe" and "European", but not "Austria" and "Australia"."""
     forms = {stem(word), *(word.removesuffix(ending) for ending in _DERIVING_ENDINGS)}
-    roots = {form.removesuffix("ia").rstrip("aey") for form in forms}
-    return {word.removesuffix("s"), *(root for root in roots if len(root) > 3)}
+    roots = {form.rstrip("aey") for form in forms} | {word.removesuffix("ia")}
+    return {
+        word.removesuffix("s"),
+        DEMONYMS.get(word, word),
+        *(root for root in roots if len(root) > 3),
+    }
 
 
 def _capitalised_runs(tokens: Sequence[Token]) -> Iterator[list[Token]]:
@@ -89,13 +94,6 @@ def _capitalised_runs(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 
 def _initials(run: Sequence[Token]) -> str:
     return "".join(token.key[0] for token in run)
-
-
-def _only_opens_sentence(token: Token, tokens: Sequence[Token]) -> bool:
-    """Whether its place explains its capital, and it looks like an ordinary word."""
-    at = tokens.index(token)
-    opens = at == 0 or tokens[at - 1].key in (".", ":", "!", "?")
-    return opens and token.text[1:].islower() and is_common_word(bare(token))
 
 
 def _chinese_names(claim: str) -> list[str]:

@@ -163,6 +163,10 @@ def _other_readings(tokens: Sequence[Token], first: int, end: int, value: Value)
         after = after[1:]
     if end - first == 1 and len(after) > 1 and after[1] in _SCALES:
         yield value * _SCALES[after[1]]
+    if _spells(tokens, end, "年代") and first > 2 and _spells(tokens, first - 2, "世纪"):
+        century = _value(tokens[first - 3 : first - 2])
+        if isinstance(century, Decimal):
+            yield (century - 1) * 100 + value  # 20世纪90年代 is the 1990s.
     year, short = tokens[first - 1].key if first else "", tokens[first].key
     if len(year) == 4 and len(short) <= 2 and (year + short).isdecimal():
         yield Decimal(year[: -len(short)] + short)  # The 74 of "1973-74".

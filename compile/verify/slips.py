@@ -4,6 +4,7 @@ A similarity score cannot: a dropped "not" costs it a few points. So each differ
 and its source must be of a kind that is known to be harmless, and all others are rejected.
 """
 
+import re
 from collections.abc import Container, Sequence
 
 from rapidfuzz.distance import OSA
@@ -15,13 +16,14 @@ from claimtree.compile.verify.tokens import (
     Token,
     bare,
     is_capitalised,
-    is_common_word,
+    is_name,
     shown,
     stem,
     unaccented,
 )
 from claimtree.compile.verify.verdicts import Reason, Rejected
 
+_BRITISH = re.compile(r"(?<=...[iy])s(?=e[drs]?$|ing$|ation)|(?<=...o)u(?=r)")
 _SHORT_FORMS = {"s": "is", "re": "are", "ve": "have", "ll": "will", "m": "am"}
 
 
@@ -109,23 +111,25 @@ def _alike(quoted: Token, original: Token, vocabulary: Container[str]) -> bool:
         return False
     if bare(quoted) == bare(original) or unaccented(a) == unaccented(b):
         return True
+    if not is_name(original) and _BRITISH.sub(_american, a) == _BRITISH.sub(_american, b):
+        return True
     if is_numeral(quoted) or a in lexicon.NEGATORS or _confusable(a, b):
         return False
     is_real_word = a in vocabulary or a in lexicon.COMMON_WORDS
     one_edit = OSA.distance(a, b, score_cutoff=1) == 1 and not is_real_word
-    is_name = is_capitalised(original) and not (b in lexicon.COMMON_WORDS or _is_derived(b))
+    # A final "s" makes a plural look ordinary, but it also tells "Williams" from "William".
+    named = is_name(original) or (is_capitalised(original) and b.endswith("s"))
     if one_edit and sorted(a) == sorted(b):  # Two letters swapped.
-        return len(b) >= (6 if is_name else 3)
-    if is_name or is_numeral(original) or b in lexicon.NEGATORS:
+        return len(b) >= (6 if named else 3)
+    if named or is_numeral(original) or b in lexicon.NEGATORS:
         return False
     if stem(a) == stem(b) and len(stem(a)) >= 3 and b not in lexicon.FUNCTION_WORDS:
         return True
     return one_edit and a[0] == b[0] and max(len(a), len(b)) >= 5
 
 
-def _is_derived(key: str) -> bool:
-    """Names seldom have these endings, and a capital at a sentence's start proves nothing."""
-    return len(key) > 7 and not key.endswith("s") and is_common_word(key)
+def _american(british: re.Match[str]) -> str:
+    return "z" if british[0] == "s" else ""
 
 
 def _confusable(a: str, b: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from claimtree.compile.verify.tokens import Token, plain_forms, spoken, tokenize
 
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s+(?![a-z])|[。！？]|\n\s*\n")
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)]*\s+(?![a-z\d\s])|[。！？]|\n\s*\n")
 _SENTENCE_REACH = 400
 _LAST_CODE = 0x10FFFF
 

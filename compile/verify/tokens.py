@@ -19,6 +19,8 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    opens: bool = False
+    """Whether it may be the first word of a sentence, which would explain a capital letter."""
 
 
 # One character for one, so that offsets hold.
@@ -33,7 +35,7 @@ _UNSPACED = f"{HAN}{KANA}{SOUTHEAST_ASIAN}\uff66-\uff9d"
 LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
 NUMBER = r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*|(?<![\w.)\]])\.\d+"
 # A dash after a word or a number joins them or spans a range.
-MINUS = rf"(?<!{LETTER}|[-)\]%'\"]|[\d%]\s{{0,3}}|\d[年月日])-(?=[$€£¥]?\.?\d)"
+MINUS = rf"(?<!(?:{LETTER}|[-)\]%'\"]|[\d%]\s{{0,3}}|\d[年月日])[*_`]{{0,3}})-(?=[$€£¥]?\.?\d)"
 _WITHIN_WORD = r"-[ \t]*\r?\n[ \t]*+|\u00ad\s*+|\p{Cf}++|'"
 _TOKEN = regex.compile(
     rf"""(?P<word> {LETTER}++ (?: (?:{_WITHIN_WORD}) {LETTER}++ )*+ )
@@ -43,12 +45,13 @@ _TOKEN = regex.compile(
        | </? (?: a|b|br|code|em|i|p|span|strong|sub|sup|u ) (?: \s[^<>]{{0,200}} )? /?>
        | :[a-z:]{{1,20}}: (?=`)
        | (?<= (?:^|\n) [ \t>]{{0,12}} ) (?: > | \#{{1,6}} | [+•] ) (?=\s)
-       | (?P<footnote> \[ (?: \d{{1,3}} | citation\ needed ) \] (?!\() )
+       | (?P<footnote> \[ (?: \d{{1,3}} | (?i:citation\ needed) ) \] (?!\() )
        | (?P<symbol> {MINUS} | ~(?=\d) | !(?==) | [%‰&\p{{Sc}}\p{{Sm}}\p{{So}}--~|™®©\ufffd] )
        | (?P<punctuation> [\p{{P}}|--\-'"*_\\\[\]] )""",
     regex.VERBOSE | regex.V1,
 )
 _NOT_SPELLING = regex.compile(r"[-'\s\p{Cf}]")
+_SENTENCE_MARKS = (".", ":", "!", "?", "|")
 _MARKS = regex.compile(r"\p{Mn}")
 
 
@@ -58,17 +61,15 @@ def plain_forms(text: str) -> str:
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """White space, quote marks, dashes and markup give no token."""
-    return [
-        Token(
-            _key(match[0], kind),
-            cast(Kind, kind),
-            match[0],
-            start + match.start(),
-            start + match.end(),
-        )
-        for match in _TOKEN.finditer(plain_forms(text[start:end]))
-        if (kind := match.lastgroup)
-    ]
+    tokens = []
+    opens = True
+    for match in _TOKEN.finditer(plain_forms(text[start:end])):
+        if kind := match.lastgroup:
+            key, at = _key(match[0], kind), start + match.start()
+            opens = opens or text[at - 1] == "\n"
+            tokens.append(Token(key, cast(Kind, kind), match[0], at, start + match.end(), opens))
+            opens = key in _SENTENCE_MARKS
+    return tokens
 
 
 @lru_cache(maxsize=65536)
@@ -118,5 +119,10 @@ def is_capitalised(token: Token) -> bool:
     )
 
 
-def is_common_word(key: str) -> bool:
-    return key in COMMON_WORDS or (len(key) > 4 and key.endswith(COMMON_ENDINGS))
+def is_name(token: Token) -> bool:
+    """Capitalised, and not just an ordinary word at the start of a sentence."""
+    if not is_capitalised(token):
+        return False
+    word = bare(token)
+    is_ordinary = word in COMMON_WORDS or (len(word) > 4 and word.endswith(COMMON_ENDINGS))
+    return not (token.opens and token.text[1:].islower() and is_ordinary)
