@@ -61,14 +61,14 @@ def _compile(command: argparse.ArgumentParser) -> None:
         "store, zhipu:glm-4-flash-250414 if ZHIPUAI_API_KEY is set, or else sentences)",
     )
     add("--base-url", metavar="URL", help="the model server's address")
-    add("--claims", metavar="FILE", help='JSONL of {"doc_id", "claim", "quote"} to use')
+    add("--claims", metavar="FILE", help='JSONL of {"doc_id", "claim", "quote"}')
     add("--concurrency", metavar="N", type=int, help="model calls in flight (default: 8)")
     add("--timeout", metavar="SECONDS", type=float, help="the wait for one reply (default: 120)")
     add("--max-output-tokens", metavar="N", type=int, help="the limit on a reply (default: 4000)")
     add(
         "--runner",
         choices=("local", "prefect"),
-        help="what executes the run (default: prefect if a Prefect API is configured, or else local)",
+        help="what runs the steps (default: prefect if a Prefect API is configured, else local)",
     )
     add("--encoding", metavar="NAME", help="the encoding of files that are not UTF-8")
     for flag, text in (

@@ -14,7 +14,7 @@ def run(arguments: Namespace) -> int:
     """A broken line gets its own line of output too, so that the two files stay in step."""
     status = 0
     for line in read_lines(Path(arguments.pairs)):
-        names = ["source", "quote"] + ["claim"] * (line.get("claim") is not None)
+        names = ["source", "quote"] + ["claim"] * (line.get("claim") not in (None, ""))
         verdict: Located | Rejected
         if problem := line.lacks_text(*names):
             warn(f"claimtree: {arguments.pairs}:{line.number}: {problem}")

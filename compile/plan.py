@@ -158,6 +158,8 @@ class Plan:
         for root in sorted(roots):
             self._handle_gone(root)
         if self._claims:
+            if not self._claims.count:
+                self._note(f"{self._claims.source} holds no claims")
             with_text = {doc_id for doc_id, seen in self._seen.items() if seen.has_text}
             self.failures[self._claims.source] = list(self._claims.failures(with_text))
         counted_notes = {

@@ -88,6 +88,8 @@ def _bounded_lines(file: TextIO) -> Iterator[str | None]:
 def _parsed(number: int, text: str, encoding: str) -> Line:
     if not text.isascii() and _UNDECODED.search(text):
         return Line(number, text, {}, f"not valid {encoding}; save the file as UTF-8")
+    if text.startswith("["):
+        return Line(number, text, {}, "a JSON array, not JSON Lines; write one {...} per line")
     try:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:

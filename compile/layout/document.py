@@ -1,5 +1,6 @@
 """Lay one document out: its title, blocks, tree and chunks."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from claimtree.storage.rows import Block, Chunk, Node
 
 _START, _START_CHAR = attrgetter("start"), attrgetter("start_char")
 _CONTEXT_CHARS = 500
+# Editors and input methods put these after a heading's "#" or a list's "-". Offsets are unchanged.
+_SPECIAL_SPACE = re.compile(r"[\xa0\u3000](?<=\S.)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +51,13 @@ class Layout:
 
 def lay_out(document: Document) -> Layout:
     text, declared_title = document.text, document.title
+    shape = _SPECIAL_SPACE.sub(" ", text)
     if document.reader == "markdown":
-        blocks, headings, declared_title = markdown_blocks(text)
+        blocks, headings, declared_title = markdown_blocks(shape)
     else:
-        blocks, headings = plain_blocks(text)
-    blocks = covering(text, blocks)
-    units = find_units(text, blocks)
+        blocks, headings = plain_blocks(shape)
+    blocks = covering(shape, blocks)
+    units = find_units(shape, blocks)
     own_title = declared_title or main_heading(headings) or ""
     name = document.doc_id if document.reader == "jsonl" else PurePosixPath(document.doc_id).stem
     nodes, sections = outline(document.doc_id, own_title or name, len(text), headings)

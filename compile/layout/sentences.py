@@ -1,10 +1,12 @@
 """Find where sentences start."""
 
+import re
 from itertools import pairwise
 
 import regex
 
 from claimtree.compile.layout.lines import LINE_END
+from claimtree.terms import HAN
 
 # Never the last word of a sentence.
 _TITLES = frozenset(
@@ -31,17 +33,18 @@ _NEEDS_MORE = frozenset(
 
 # Marks that belong to the character before them: a cut in front of one would split a grapheme.
 ATTACHED = r"\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}"
-_STOP = regex.compile(
-    r"""(?: (?P<stop> [.!?…؟।۔։።]++ ) ["'”’»)\]*_]*+ (?: \[\d{1,3}\] )*+ (?: \s++ | (*SKIP)(*F) )
+_STOP = re.compile(
+    rf"""(?=[.!?…؟।۔։።。！？｡])
+         (?: (?<![.!?…]) (?P<stop> [.!?…؟।۔։።]++ ) ["'”’»)\]*_]*+ (?: \[\d{{1,3}}\] )*+ \s++
            | [。！？｡]++ [”’」』）》】)"*]*+ \s*+
-           | (?<=\p{Han}) [!?.] (?=\p{Han})
+           | (?<=[{HAN}]) [!?.] (?=[{HAN}])
          )""",
-    regex.VERBOSE,
+    re.VERBOSE,
 )
 _CANNOT_START = regex.compile(rf"[{ATTACHED},;:，；：、]|\. ")
-_LAST_WORD = regex.compile(r"[\w.'’]*$", regex.REVERSE)
-_NEXT_WORD = regex.compile(r"""["'“‘(\[*_]{0,4}(\w{0,20})(\.?)""")
-_INITIALS = regex.compile(r"\p{Lu}|(\p{L}{1,2}\.)+\p{L}{1,2}|[bcdr]")
+_WORD = re.compile(r"[\w.'’]*")
+_NEXT_WORD = re.compile(r"""["'“‘(\[*_]{0,4}(\w{0,20})(\.?)""")
+_INITIALS = re.compile(r"[A-ZÀ-ÞА-Я]|([^\W\d]{1,2}\.)+[^\W\d]{1,2}|[bcdr]")
 _GERMAN_MONTHS = frozenset("Januar Februar März Mai Juni Juli Oktober Dezember".split())
 _WIDEST_WRAP = 160
 
@@ -58,11 +61,11 @@ def sentence_starts(text: str) -> list[int]:
     return sorted(at for at in starts if at < len(text) and not _CANNOT_START.match(text, at))
 
 
-def _ends_sentence(text: str, stop: "regex.Match[str]", uncased: bool) -> bool:
-    before = _LAST_WORD.search(text, max(0, stop.start() - 30), stop.start())
+def _ends_sentence(text: str, stop: re.Match[str], uncased: bool) -> bool:
+    before = _WORD.match(text[max(0, stop.start() - 30) : stop.start()][::-1])
     after = _NEXT_WORD.match(text, stop.end())
     assert before and after
-    word, following = before[0], after[1]
+    word, following = before[0][::-1], after[1]
     if stop["stop"] != ".":
         return uncased or not following[:1].islower()
     key = word.lower()
@@ -73,7 +76,7 @@ def _ends_sentence(text: str, stop: "regex.Match[str]", uncased: bool) -> bool:
     if key in _ABBREVIATIONS or _INITIALS.fullmatch(word):
         return following in _OPENERS and not (len(following) == 1 and after[2])
     if word.isdigit() and len(word) < 4:
-        numbers_an_item = not text[max(0, before.start() - 12) : before.start()].strip()
+        numbers_an_item = text[max(0, stop.start() - 15) : stop.start()].strip() == word
         if numbers_an_item or following in _GERMAN_MONTHS:
             return False
     # Technical prose starts sentences with lower-case names; abbreviations are short.

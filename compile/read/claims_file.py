@@ -24,11 +24,12 @@ class ClaimsFile:
         self._spool.execute("CREATE TABLE claims (line INTEGER PRIMARY KEY, doc_id, claim, quote)")
         try:
             rows = self._rows(path, find_encoding(path, encoding).name)
-            count = self._spool.executemany("INSERT INTO claims VALUES (?, ?, ?, ?)", rows).rowcount
+            self._spool.executemany("INSERT INTO claims VALUES (?, ?, ?, ?)", rows)
         except (OSError, UnicodeError, UnreadableError) as error:
             self.close()
             raise SourceError(f"cannot read the claims file {self.source}: {error}") from None
-        if self._broken and count <= 0:
+        self.count = self._spool.total_changes
+        if self._broken and not self.count:
             self.close()
             raise SourceError(f"no claim could be read: {self._broken[0]}")
         self._spool.execute("CREATE INDEX by_document ON claims (doc_id, line)")

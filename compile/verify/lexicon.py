@@ -73,7 +73,8 @@ FUNCTION_WORDS = DISPENSABLE | _words(
     """about after all any because before between both but by can could did do does during each
     from he her here him his how i if into may me might more most must my one or other our out over
     shall she should some such than their them there these they this those through under up us we
-    what when where while whom whose why will would you your 这 那 为 把 被 对 从 以 将 会 有 他 她 它"""
+    what when where while whom whose why will would you your
+    这 那 为 把 被 对 从 以 将 会 有 他 她 它"""
 )
 
 # Real words one keystroke apart, which must not pass for each other's misspelling.
