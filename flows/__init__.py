@@ -12,14 +12,15 @@ if TYPE_CHECKING:
 __all__ = ["compile_flow"]
 
 # Prefect reads these as it is imported, and hands them on to a server that it starts.
-for _name, _value in {
+_ENVIRONMENT = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
     # The default of 20 seconds is about what a first start takes on two cores.
     "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "180",
-}.items():
+}
+for _name, _value in _ENVIRONMENT.items():
     os.environ.setdefault(_name, _value)
 
 if not TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import Any, cast
 from prefect import flow, get_run_logger, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.states import Failed
 from prefect.task_runners import ThreadPoolTaskRunner
 from prefect.utilities.annotations import quote
 
@@ -16,13 +17,17 @@ from claimtree.compile.pipeline import SHARDS_IN_FLIGHT, execute
 from claimtree.compile.plan import Work
 from claimtree.compile.preflight import set_up
 from claimtree.compile.report import RunReport, summary
+from claimtree.errors import ClaimtreeError
 from claimtree.terminal import inert
 
 
 # The store is the only cache, and the only record of progress that outlives Prefect's own server.
 @task(name="build-shard", cache_policy=NO_CACHE, persist_result=False)
 def build_shard(builder: Builder, batch: list[Work]) -> Built:
-    return builder.build(batch)
+    try:
+        return builder.build(batch)
+    except ClaimtreeError as error:
+        return cast(Built, _failed(error))
 
 
 @flow(
@@ -32,7 +37,10 @@ def build_shard(builder: Builder, batch: list[Work]) -> Built:
 )
 def compile_flow(job: Job) -> RunReport:
     """Compile the job's sources into its store."""
-    report = execute(set_up(job), "prefect", _submit, get_run_logger().info)
+    try:
+        report = execute(set_up(job), "prefect", _submit, get_run_logger().info)
+    except ClaimtreeError as error:
+        return cast(RunReport, _failed(error))
     # Indented, the report is a code block: nothing in a file's name can become markup.
     text = textwrap.indent(inert(summary(report)), "    ")
     create_markdown_artifact(
@@ -41,6 +49,11 @@ def compile_flow(job: Job) -> RunReport:
         description=f"Run {report.run_id}",
     )
     return report
+
+
+def _failed(error: ClaimtreeError) -> object:
+    """Prefect raises a failed state's error in the caller, without logging a traceback for it."""
+    return Failed(message=inert(str(error)), data=error)
 
 
 def _submit(builder: Builder, batch: list[Work]) -> Callable[[], Built]:

@@ -73,7 +73,8 @@ def reversal(claim: Sequence[Token], sentence: Sequence[Token], start: int, end:
             continue
         own = [stated[i] for i in homes] or quoted
         # A negation can reach over a list: "never smoke, drink or drive".
-        earlier = [stated[at] for i in homes for at in range(max(0, i - 2), i)]
+        items = [i for i in homes if len(stated[i].stems) < 4 or stated[i].stems & {"or", "或"}]
+        earlier = [stated[at] for i in items for at in range(max(0, i - 2), i)]
         if not any(denies(clause, head) for clause in own + earlier) and not _implies_negation(
             _stems(own) - claim_stems, claim_stems
         ):

@@ -78,8 +78,9 @@ def _misfit(
         fit += len(wanted.intersection(terms(lead)))
         last_start = source.sentence_around(max(0, start - 3), max(0, start - 3))[0]
         fit += len(wanted.intersection(terms(source.text[last_start:start])))
-    in_order = between[0] <= span.start <= max(between)
-    return -fit, not in_order, (span.start, span.end) in taken, abs(span.start - between[0])
+    previous, following = between
+    in_order = previous <= span.start and (span.start <= following or following < previous)
+    return -fit, not in_order, (span.start, span.end) in taken, abs(span.start - previous)
 
 
 def _first_supporting(
