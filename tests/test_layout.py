@@ -63,6 +63,8 @@ def test_items_and_rows_are_statements_but_headings_are_not(reader):
 def test_lines_that_no_wrap_explains_stand_alone():
     text = "Name: Ada\nRole: chief engineer of the harbour ferry service\nShift: late"
     assert statements(text, "text")[0] == "Name: Ada"
+    log = [f"2020-01-01 INFO request {n} served" for n in range(6)]
+    assert statements("\n".join(log), "text") == log
 
 
 def test_the_tree_follows_markdown_headings():

@@ -46,6 +46,7 @@ _WORD = re.compile(r"[\w.'’]*")
 _NEXT_WORD = re.compile(r"""["'“‘(\[*_]{0,4}(\w{0,20})(\.?)""")
 _INITIALS = re.compile(r"[A-ZÀ-ÞА-Я]|([^\W\d]{1,2}\.)+[^\W\d]{1,2}|[bcdr]")
 _GERMAN_MONTHS = frozenset("Januar Februar März Mai Juni Juli Oktober Dezember".split())
+_ENTRY = re.compile(r"\s*[\[A-Z0-9]")
 _WIDEST_WRAP = 160
 
 
@@ -90,6 +91,8 @@ def _unwrapped_line_starts(text: str) -> list[int]:
         return []
     lines = [text[a:b].rstrip() for a, b in pairwise([*starts, len(text)])]
     widest = max(map(_width, lines))
+    # Wrapped prose of some length has a line that starts in lower case; a log or a roster has none.
+    is_listing = len(lines) > 4 and not text.isupper() and all(map(_ENTRY.match, lines))
     found = []
     for start, (above, line) in zip(starts[1:], pairwise(lines), strict=True):
         first, last = line.split(None, 1)[:1], above.rsplit(None, 1)[-1:]
@@ -99,7 +102,7 @@ def _unwrapped_line_starts(text: str) -> list[int]:
             continue
         width = _width(above)
         next_word = 2 if _width(first[0][0]) == 2 else len(first[0])
-        if width > _WIDEST_WRAP or width + next_word < 0.6 * widest:
+        if is_listing or width > _WIDEST_WRAP or width + next_word < 0.6 * widest:
             found.append(start + len(line) - len(line.lstrip()))
     return found
 
