@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from claimtree.compile.preflight import Setup
 from claimtree.compile.progress import Progress
@@ -21,6 +21,13 @@ from claimtree.storage.snapshots import Shard, Snapshot
 SHARD_BYTES = 4 * 2**20
 SHARD_DOCUMENTS = 10_000
 _NOTES = 20
+_COUNTED_NOTES = {
+    "repeated": "documents that exactly repeat another, and are stored once",
+    "outdated": "documents left with another extractor's claims (--recompile redoes them)",
+    "unnamed": "documents that the claims file does not name, so that their new text has no claims",
+    "gone": "documents no longer in their source (--prune removes them)",
+    "notes": "further notes, not shown",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +103,13 @@ class Plan:
 
         stored = self._catalog.get(document.doc_id)
         changed = not stored or version != (stored.content_hash, stored.metadata_hash)
-        if stored and stored.source != file.source:
+        if stored and stored.source == file.source and stored.source_root != file.source_root:
+            # A file given both alone and within its folder belongs to the folder, which prunes it.
+            if file.source_root == file.source:
+                document = replace(document, file=replace(file, source_root=stored.source_root))
+            else:
+                changed = True
+        elif stored and stored.source != file.source:
             if self._job.replace or self._is_same_source(stored.source_root, document):
                 changed = True
             elif changed:
@@ -110,25 +123,28 @@ class Plan:
         claims_hash = (
             digest(*(part for c in given for part in (c.claim, c.quote))) if given else None
         )
-        redo = self._job.recompile or bool(
-            given and (changed or not stored or stored.claims_hash != claims_hash)
-        )
+        redo = self._job.recompile
+        if self._claims:
+            redo = bool(given) and (
+                redo or changed or not stored or stored.claims_hash != claims_hash
+            )
+            self._tally["unnamed"] += changed and not given
         if stored and not (changed or redo or stored.chunks_to_retry):
-            self._leave(document, stored)
-            return None
+            return self._leave(document, stored)
         self.documents["updated" if stored else "added"] += 1
         if not stored:
             return Work(document, None, redo, given, claims_hash)
         self.dropped[stored.slot].add(stored.doc_key)
         return Work(document, (self._shards[stored.slot], stored.doc_key), redo, given, claims_hash)
 
-    def _leave(self, document: Document, stored: StoredDocument) -> None:
+    def _leave(self, document: Document, stored: StoredDocument) -> Failure | None:
         self.documents["unchanged"] += 1
-        self._tally["outdated"] += bool(stored.extractors - {self._setup.settings.extractor})
+        if not self._claims:
+            self._tally["outdated"] += bool(stored.extractors - {self._setup.settings.extractor})
         if stored.chunks_refused:
             message = f"chunks refused in an earlier run: {stored.chunks_refused}"
-            failure = document.failure("refused", message, known=True)
-            self.failures[document.file.source_root].append(failure)
+            return document.failure("refused", message, known=True)
+        return None
 
     def _is_same_source(self, old_root: str, document: Document) -> bool:
         """A source has moved if it is gone, and half its documents or more are now here."""
@@ -162,15 +178,10 @@ class Plan:
                 self._note(f"{self._claims.source} holds no claims")
             with_text = {doc_id for doc_id, seen in self._seen.items() if seen.has_text}
             self.failures[self._claims.source] = list(self._claims.failures(with_text))
-        counted_notes = {
-            "documents that exactly repeat another, and are stored once": self._tally["repeated"],
-            "documents left with another extractor's claims (--recompile redoes them)": self._tally[
-                "outdated"
-            ],
-            "documents no longer in their source (--prune removes them)": self.documents["gone"],
-            "further notes, not shown": self._tally["notes"] - _NOTES,
-        }
-        self.notes += [f"{note}: {count:,}" for note, count in counted_notes.items() if count > 0]
+        self._tally["gone"] = self.documents["gone"]
+        self._tally["notes"] -= _NOTES
+        counted = ((note, self._tally[name]) for name, note in _COUNTED_NOTES.items())
+        self.notes += [f"{note}: {count:,}" for note, count in counted if count > 0]
 
     def _handle_gone(self, root: str) -> None:
         """A document is not gone if it may be in a file or on a line that could not be read."""

@@ -28,6 +28,8 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _HAN_LINE_WRAP = re.compile(f"(?<=[{HAN}])[ \t]*\r?\n[ \t]*(?=[{HAN}])")
 # Soft hyphens, zero-width marks, and the vowel points that Hebrew and Arabic usually leave out.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u05b0-\u05bd\u0640\u064b-\u0652]")
+# tantivy folds the accents of Latin letters only.
+_ACCENTED = re.compile("[άέήίόύώϊϋё]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -60,6 +62,7 @@ def searchable(text: str) -> str:
     if text.isascii():
         return text.lower()
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
+    text = _ACCENTED.sub(lambda match: unicodedata.normalize("NFD", match[0])[0], text)
     return _UNSPACED_RUN.sub(_pairs, _HAN_LINE_WRAP.sub("", text))
 
 

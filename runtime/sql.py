@@ -1,7 +1,8 @@
 """Run a user's query so that it can read the store's tables and do nothing else."""
 
 import json
-from collections.abc import Iterator
+import threading
+from concurrent.futures import Future
 from typing import Any
 
 import duckdb
@@ -16,7 +17,7 @@ _TABLE_FUNCTIONS = {"generate_series", "json_each", "json_tree", "range", "repea
 _READ_ONLY = f"sql is read-only: give one SELECT over the tables {', '.join(TABLES)}"
 
 
-def run_query(backend: Backend, snapshot: Snapshot, query: str) -> Iterator[dict[str, Any]]:
+def run_query(backend: Backend, snapshot: Snapshot, query: str) -> list[dict[str, Any]]:
     """Each query gets a database of its own, so none can affect another."""
     shards = list(snapshot.shards.values())
     paths = {str(backend.local_path(file.key)) for s in shards for file in s.files.values()}
@@ -29,21 +30,50 @@ def run_query(backend: Backend, snapshot: Snapshot, query: str) -> Iterator[dict
             )
             _check(connection, query)
             create_views(connection, backend, shards)
-            result = connection.execute(query)
-            names = _distinct([column[0] for column in result.description])
-            is_json = [str(column[1]) == "JSON" for column in result.description]
-            while rows := result.fetchmany(1000):
-                for row in rows:
-                    yield {
-                        name: json.loads(value) if parse and value is not None else value
-                        for name, parse, value in zip(names, is_json, row, strict=True)
-                    }
+            return _interruptibly(connection, query)
     except duckdb.PermissionException:
         raise QueryError(
             f"sql has no access to files; its tables are {', '.join(TABLES)}"
         ) from None
-    except (duckdb.Error, UnicodeError, RecursionError) as error:
+    except (duckdb.Error, ValueError, RecursionError) as error:
         raise QueryError(str(error)) from None
+
+
+def _interruptibly(connection: duckdb.DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
+    """DuckDB ignores Ctrl-C, so the query runs on another thread while this one listens.
+
+    An executor would not do: it takes a lock that a fork holds while it waits for this call.
+    """
+    outcome: Future[list[dict[str, Any]]] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(_rows(connection, query))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    try:
+        return outcome.result()
+    finally:
+        while not outcome.done():
+            connection.interrupt()
+            thread.join(0.05)
+        thread.join()
+
+
+def _rows(connection: duckdb.DuckDBPyConnection, query: str) -> list[dict[str, Any]]:
+    result = connection.execute(query)
+    names = _distinct([column[0] for column in result.description])
+    is_json = [str(column[1]) == "JSON" for column in result.description]
+    return [
+        {
+            name: json.loads(value) if parse and value is not None else value
+            for name, parse, value in zip(names, is_json, row, strict=True)
+        }
+        for row in result.fetchall()
+    ]
 
 
 def _check(connection: duckdb.DuckDBPyConnection, query: str) -> None:

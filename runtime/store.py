@@ -50,7 +50,7 @@ class Store:
         """The rows of one SELECT over the store's tables. It can reach no other file."""
         self._check_open()
         with engine_call():
-            return list(run_query(self._backend, self._snapshot, query))
+            return run_query(self._backend, self._snapshot, query)
 
     def status(self) -> Status:
         snapshot, counts = self._snapshot, self._snapshot.counts

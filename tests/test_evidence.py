@@ -28,6 +28,7 @@ def test_routes(example_store, question, route, expected):
     ("text", "question"),
     [
         ("Новые мосты открыли весной.", "мост"),
+        ("Η Αθήνα είναι μεγάλη.", "αθηνα"),
         ("Die Brücke wurde eröffnet.", "BRUCKE"),
         ("新しい橋が開通しました。", "橋の開通"),
         ("다리는 봄에 개통되었다.", "다리 개통"),

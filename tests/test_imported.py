@@ -53,3 +53,17 @@ def test_a_quote_that_ran_into_an_edited_chunk_is_dropped(project):
     project.write("a.md", TEXT.replace("Fares", "Prices"))
     project.compile(claims=claims_file(project))
     assert project.column("SELECT quote FROM claims") == ["It began in 1932"]
+
+
+def test_documents_that_the_file_does_not_name_keep_their_claims(project):
+    project.write("a.md", TEXT)
+    project.write("b.md", "The boat is red.")
+    project.compile()
+    path = claims_file(project, ("a.md", "It is old.", "It began in 1932"))
+    project.write("c.md", "The boat is new.")
+    report = project.compile(claims=path, recompile=True)
+    assert project.column("SELECT claim FROM claims ORDER BY doc_id") == [
+        "It is old.",
+        "The boat is red.",
+    ]
+    assert "does not name" in report.notes[0]

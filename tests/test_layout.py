@@ -41,6 +41,7 @@ def prose(seed, sentences):
         ["He moved to the U.S.", "The rest stayed (mostly).", "Nobody knew.[3]", "So it goes."],
         ["The meeting was chaired by\nAlice Smith, who wrote the\nBlue Book.", "It ended."],
         ["The total for the year, after all of the costs, reached\n12.", "That was low."],
+        ["It was signed by President\nWilson and others.", "The text is at\nhttp://" + "x" * 130],
         ["他说：“桥通了。”", "全长3.5公里！", "真的吗？"],
         ["这是一个被硬换行\n打断的句子。", "下一句。"],
     ],
@@ -68,7 +69,8 @@ def test_lines_that_no_wrap_explains_stand_alone():
 
 
 def test_the_tree_follows_markdown_headings():
-    text = "---\ntitle: 'Guide'\n---\nIntro\n#\xa0A *b*\n```\n# code\n```\n### C\nD\n-\n# E\n"
+    text = "---\n# note\ntitle: Guide # draft\n---\n"
+    text += "Intro\n#\xa0A *b*\n```\n# code\n```\n### C\nD\n-\n# E\n"
     found = layout(text)
     titles = {node.node_id: node.title for node in found.nodes}
     assert [(n.title, titles.get(n.parent_id)) for n in found.nodes] == [

@@ -176,6 +176,7 @@ def test_a_model_that_is_always_cut_off_is_given_up_on_until_the_next_run(projec
         (error(429, "1113"), "balance"),
         (error(429, "credit_balance_exhausted", type="insufficient_quota"), "balance"),
         (error(400, "1211"), "model"),
+        (error(400, None, "API key not valid."), "key was not accepted"),
         (error(404, "model_not_found"), "no such model"),
     ],
 )
@@ -188,6 +189,26 @@ def test_a_hopeless_error_stops_the_run_at_once(project, server, model, fault, c
     assert not (project.store / "snapshots").exists()
     stored = "".join(path.read_text() for path in project.store.rglob("*.json"))
     assert cause in stored and KEY not in stored + str(raised.value)
+
+
+def test_a_stop_does_not_wait_for_a_call_that_hangs(project, server, model, monkeypatch):
+    monkeypatch.setattr("claimtree.compile.extract.model._GRACE_SECONDS", 0.01)
+    hanging, released = threading.Event(), threading.Event()
+
+    def script(call):
+        if "ticket" in call.passage:
+            hanging.set()
+            released.wait(30)
+            return HANG_UP
+        hanging.wait(30)
+        return error(429, "1113")
+
+    server.script = script
+    project.write("a.md", FERRY + BOATS)
+    with pytest.raises(ProviderError, match="balance"):
+        project.compile(model=model)
+    assert server.in_flight == 1
+    released.set()
 
 
 def test_replies_from_before_a_stop_are_not_paid_for_again(project, server, model):

@@ -96,7 +96,7 @@ def test_clutter_links_and_the_store_are_passed_over(project):
     for name in (".hidden.md", ".git/config", "~$a.md", "a.md~"):
         project.write(name, "Skipped.")
     (project.docs / "loop").symlink_to(project.docs)
-    (project.docs / "twin.md").symlink_to(project.docs / "a.md")
+    (project.docs / "0-latest.md").symlink_to(project.docs / "a.md")
     project.store = project.docs / "store"
     project.compile()
     report = project.compile(sources=[project.docs, project.docs / "a.md"])

@@ -90,6 +90,16 @@ def test_prune_keeps_what_could_not_be_read_and_refuses_a_mass_removal(project):
     assert (project.sql("FROM claims"), project.evidence("boat").route) == ([], "none")
 
 
+def test_a_file_also_compiled_alone_is_still_pruned_with_its_folder(project):
+    paths = [project.write(f"{name}.txt", f"Boat {name}.") for name in "abcde"]
+    project.compile(sources=[paths[0]])
+    project.compile()
+    project.compile(sources=[project.write("b.txt", "Edited.")])
+    for path in paths[:2]:
+        path.unlink()
+    assert project.compile(prune=True).documents["removed"] == 2
+
+
 def test_an_id_from_another_source_is_skipped_unless_replaced(project, tmp_path):
     project.write("a.txt", "First.")
     project.compile()

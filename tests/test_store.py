@@ -177,6 +177,20 @@ def test_sql_only_reads_the_tables(example_store, tmp_path, query):
     assert contents(tmp_path) == before
 
 
+def test_ctrl_c_ends_an_endless_query(example_store):
+    code = """
+        import signal, sys, claimtree
+        store = claimtree.open(sys.argv[1])
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.alarm(1)
+        try:
+            store.sql("WITH RECURSIVE t(n) AS (SELECT 1 UNION ALL FROM t) SELECT max(n) FROM t")
+        except KeyboardInterrupt:
+            print(store.sql("SELECT 1 AS n"))
+    """
+    assert python(code, example_store) == "[{'n': 1}]\n"
+
+
 def test_sql_keeps_columns_that_share_a_name(example_store):
     store = claimtree.open(example_store)
     assert store.sql("SELECT 1 AS a, 2 AS a, 3 AS a_1;") == [{"a": 1, "a_2": 2, "a_1": 3}]

@@ -113,6 +113,8 @@ def test_an_altered_quote_is_rejected_with_its_reason(quote, reason):
         ("The survey did not find cracks.", "failed to find cracks", None),
         ("The bridge is safe for heavy lorries.", "It is not safe for heavy", "claim_negation"),
         ("The bridge is safe for heavy lorries.", "safe for heavy lorries", "claim_negation"),
+        ("It is legal to park on the deck.", "It is illegal to park on the deck", "claim_negation"),
+        ("The hospital left 412 patients untreated.", "treated 412 patients", "claim_negation"),
         ("The hospital did not treat patients.", "treated 412 patients", "claim_negation"),
         ("The survey managed to find cracks.", "failed to find cracks", "claim_negation"),
         ("The hospital treated 413 patients.", "treated 412 patients", "claim_number"),
@@ -131,6 +133,21 @@ def test_an_altered_quote_is_rejected_with_its_reason(quote, reason):
 )
 def test_a_claim_is_checked_against_its_quote_and_source(claim, quote, reason):
     assert getattr(verify_quote(f"{SOURCE}\n{CHINESE}", quote, claim), "reason", None) == reason
+
+
+@pytest.mark.parametrize(
+    ("source", "quote", "claim", "accepted"),
+    [
+        ("It opened on Jan. 5, 2020.", "opened on Jan. 5", "It opened on January 5, 2020.", True),
+        ("It opened on 2020-03-05.", "opened on 2020-03-05", "It opened on March 5, 2020.", True),
+        ("It opened on 2020-03-05.", "opened on 2020-03-05", "It opened on June 5, 2020.", False),
+        ("The paint is toxic to fish.", "paint is toxic", "The paint is non-toxic.", False),
+        ("It holds 1 200 books in all.", "200 books in all", None, False),
+        ("Few people attended the talk.", "A few people attended the talk", None, False),
+    ],
+)
+def test_forms_that_look_alike(source, quote, claim, accepted):
+    assert isinstance(verify_quote(source, quote, claim), Located) == accepted
 
 
 def test_a_number_swapped_for_one_in_another_sentence_is_caught_only_in_its_place():

@@ -2,9 +2,10 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from claimtree.compile.extract.parse import parse_reply
 from claimtree.compile.progress import Progress
@@ -15,6 +16,8 @@ from claimtree.models.client import ChatClient
 from claimtree.models.retry import retrying
 from claimtree.storage.backend import Backend
 from claimtree.storage.replies import keep_reply, kept_reply, reply_key
+
+Result = TypeVar("Result")
 
 _JUNK_ATTEMPTS = 3
 # After this many prompts in a row have used up their retries on an outage, the rest are not sent.
@@ -36,7 +39,7 @@ class Caller:
         self._endpoint, self._backend, self._progress = endpoint, backend, progress
         self._client = ChatClient(endpoint)
         self._stopped = threading.Event()
-        self._fatal: ClaimtreeError | None = None
+        self._cause: Future[Any] = Future()
         self._outage_streak = 0
         self._outage: str | None = None
         self._asking: set[str] = set()
@@ -64,15 +67,25 @@ class Caller:
 
     def stop(self, cause: ClaimtreeError) -> None:
         """Make every later call, and every wait for a retry, end in the first such cause."""
-        self._fatal = self._fatal or cause
+        with suppress(InvalidStateError):
+            self._cause.set_exception(cause)
         self._stopped.set()
+
+    def result(self, future: Future[Result]) -> Result:
+        """Wait for work that makes calls, unless the run is stopped first."""
+        wait([future, self._cause], return_when=FIRST_COMPLETED)
+        self._raise_if_stopped()
+        return future.result()
+
+    def _raise_if_stopped(self) -> None:
+        if self._cause.done():
+            self._cause.result()
 
     def close(self) -> None:
         self._client.close()
 
     def _call(self, messages: Messages) -> Reply:
-        if self._fatal:
-            raise self._fatal
+        self._raise_if_stopped()
         if self._outage:
             raise CallError("fail", f"not sent, since the provider is down: {self._outage}")
         try:
@@ -81,8 +94,7 @@ class Caller:
             self._progress.failed_call()
             if error.action == "stop":
                 self.stop(ProviderError(f"{self._endpoint.name}: {error}"))
-            if self._fatal:
-                raise self._fatal from None
+            self._raise_if_stopped()
             raise
         self._progress.answered_call(messages, reply)
         self._outage_streak = 0

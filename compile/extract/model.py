@@ -1,10 +1,11 @@
 """The extractor that asks a language model, many chunks at a time."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from claimtree.compile.extract.calls import Answer, Caller
 from claimtree.compile.extract.interface import Request, as_claim, as_rejection, distinct
+from claimtree.compile.extract.pool import CallPool
 from claimtree.compile.extract.prompt import PROMPT_VERSION, extraction_prompt
 from claimtree.compile.layout.chunking import forced_cuts
 from claimtree.compile.layout.document import Passage
@@ -21,6 +22,8 @@ from claimtree.storage.rows import ChunkState, Claim, Extraction, Rejection
 _SHORTEST_SPLIT_BYTES = 400
 # A model that rambles is cut off whatever it is shown, so splitting must give up.
 _FAILED_PARTS = 2
+# Calls in flight are paid for, so a run that stops gives their replies a moment to be kept.
+_GRACE_SECONDS = 3.0
 _FAILED = ("failed", "too_long")
 
 
@@ -30,17 +33,16 @@ class ModelExtractor:
     ) -> None:
         self._name, self._progress = endpoint.name, progress
         self._caller = Caller(endpoint, backend, progress)
-        self._pool = ThreadPoolExecutor(concurrency, thread_name_prefix="claimtree-call")
+        self._pool = CallPool(concurrency)
 
     def start(self, request: Request) -> Callable[[], list[Extraction]]:
         self._progress.queued_chunks(len(request.passages))
-        futures = [self._pool.submit(self._extract, passage) for passage in request.passages]
-        return lambda: [future.result() for future in futures]
+        futures = [self._pool.submit(partial(self._extract, p)) for p in request.passages]
+        return lambda: [self._caller.result(future) for future in futures]
 
     def close(self) -> None:
         self._caller.stop(ClaimtreeError("the run was stopped"))
-        # Calls in flight are paid for, so their replies are awaited and kept.
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.close(_GRACE_SECONDS)
         self._caller.close()
 
     def _extract(self, passage: Passage) -> Extraction:

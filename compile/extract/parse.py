@@ -15,18 +15,31 @@ Unusable = Literal["cut_off", "junk"]
 
 _THINKING = re.compile(r"<(think|thinking|reasoning)>", re.IGNORECASE)
 _THINKING_END = re.compile(r"</(think|thinking|reasoning)>", re.IGNORECASE)
-_CLAIMS_KEY = re.compile(r'"claims"\s*:\s*(?=\[|null)', re.IGNORECASE)
-_BARE_LIST = re.compile(r'\[(?=\s*\{\s*"(?:claim|quote)"\s*:)', re.IGNORECASE)
+# Prose may sketch the format: [...], [{"claim", "quote"}] or [{"claim": "...", "quote": "..."}].
+_NO_SKETCH = (
+    r'(?!\[\s*(?:\{\s*(?:"\w+"\s*:\s*"?)?)?(?:\.\.\.|…)\s*["\]},]|\[\s*\{\s*"?\w+"?\s*[,}])'
+)
+_CLAIMS_KEY = re.compile(rf'"claims"\s*:\s*(?=\[|null){_NO_SKETCH}', re.IGNORECASE)
+_BARE_LIST = re.compile(rf'{_NO_SKETCH}\[(?=\s*\{{\s*"(?:claim|quote)"\s*:)', re.IGNORECASE)
 _EMPTY_LIST = re.compile(r"\s*(```\w*)?\s*\[\s*\]\s*(```)?\s*")
 _MAX_ATTEMPTS = 50
-_DECODER = json.JSONDecoder(strict=False)
 
 _STRUCTURE = re.compile(r'["\[\]{}]|,(?=\s*[\]}])')
 _STRING_MARK = re.compile(r'"|\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})?')
 # What must follow a quote mark for it to end a key, a value in an object, or an item in a list.
 _ENDS_KEY = re.compile(r"\s*:")
-_ENDS_VALUE = re.compile(r'\s*(?:,\s*"\w+"\s*:|,?\s*\}\s*(?:[\]}]|,\s*[\[{"\]]|,?\s*$))')
+_ENDS_VALUE = re.compile(r'\s*(?:,\s*"\w+"\s*:|,?\s*\}\s*(?:[\]{}]|,\s*[\[{"\]]|,?\s*$))')
 _ENDS_ITEM = re.compile(r"\s*[,\]]")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A second "quote" in one object means that two claims have run together."""
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return fields
+
+
+_DECODER = json.JSONDecoder(strict=False, object_pairs_hook=_unique_keys)
 
 
 def parse_reply(reply: str) -> list[Candidate] | Unusable:
@@ -38,23 +51,21 @@ def parse_reply(reply: str) -> list[Candidate] | Unusable:
     starts = [match.end() for match in _CLAIMS_KEY.finditer(text)]
     starts = starts or [match.start() for match in _BARE_LIST.finditer(text)]
 
-    # Prose may repeat the format, and some models write an object per paragraph: take all lists.
+    # Some models write an object per paragraph, so all lists count.
     items: list[Any] | None = None
     done = 0
     for start in starts[:_MAX_ATTEMPTS]:
         if start < done:
             continue
         parsed = _list_at(text, start)
-        if parsed == "cut_off" or (parsed == "junk" and "quote" in text[start : start + 2000]):
+        if isinstance(parsed, str):
             return parsed
-        if not isinstance(parsed, str):
-            items, done = (items or []) + parsed[0], parsed[1]
+        items, done = (items or []) + parsed[0], parsed[1]
     if items is None or any(start >= done for start in starts[_MAX_ATTEMPTS:]):
         return "junk"
     candidates = [_candidate(item) for item in items]
-    real = [c for c in candidates if (c.claim, c.quote) != ("...", "...")]
-    # A reply that only echoes the format, or has no quote at all, has not done the task.
-    return real if not candidates or any(c.quote for c in real) else "junk"
+    # A reply without any quote has not done the task.
+    return candidates if not candidates or any(c.quote for c in candidates) else "junk"
 
 
 def _after_thinking(reply: str) -> str | None:
@@ -83,7 +94,7 @@ def _list_at(text: str, start: int) -> tuple[list[Any], int] | Unusable:
 
 
 def _mended(text: str, at: int) -> tuple[str, int] | None:
-    """Escape stray quote marks and backslashes, and drop trailing commas. None if it never ends."""
+    """Escape stray quote marks and backslashes, and mend commas. None if the list never ends."""
     parts: list[str] = []
     open_brackets: list[str] = []
     while mark := _STRUCTURE.search(text, at):
@@ -101,7 +112,8 @@ def _mended(text: str, at: int) -> tuple[str, int] | None:
             parts.append(string[0])
             at = string[1]
         elif mark[0] != ",":
-            parts.append(mark[0])
+            lacks_comma = mark[0] == "{" and parts[-2:-1] == ["}"] and not between.strip()
+            parts.append("," * lacks_comma + mark[0])
             if mark[0] in "[{":
                 open_brackets.append(mark[0])
             else:

@@ -9,8 +9,10 @@ from claimtree.storage.rows import Block, BlockKind
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _INLINE = MarkdownIt("commonmark")
-_FRONT_MATTER_KEY = re.compile(r"""[\w"'-]+ ?:(\s|$)""")
-_FRONT_MATTER_TITLE = re.compile(r"^title:[ \t]+([^\s>|][^\r\n]*)", re.MULTILINE)
+_FRONT_MATTER_KEY = re.compile(r"""(?:#.*\n|[ \t\r]*\n){0,20}[\w"'-]+ ?:(\s|$)""")
+_FRONT_MATTER_TITLE = re.compile(
+    r"""^title:[ \t]+(?:"(.+)"|'(.+)'|([^\s>|#](?:(?! #).)*))""", re.MULTILINE
+)
 _KINDS: dict[str, BlockKind] = {
     "heading_open": "heading",
     "paragraph_open": "paragraph",
@@ -44,7 +46,7 @@ def markdown_blocks(text: str) -> tuple[list[Block], list[Heading], str | None]:
         if kind == "heading" and token.level == 0:
             headings.append(Heading(start, int(token.tag[1]), _plain(tokens[i + 1].content)))
     title = _FRONT_MATTER_TITLE.search(text, 0, starts[skipped])
-    return blocks, headings, title[1].strip().strip("\"'") if title else None
+    return blocks, headings, title[title.lastindex or 0].strip() if title else None
 
 
 def _front_matter_lines(text: str, starts: list[int]) -> int:

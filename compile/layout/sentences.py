@@ -47,6 +47,8 @@ _NEXT_WORD = re.compile(r"""["'“‘(\[*_]{0,4}(\w{0,20})(\.?)""")
 _INITIALS = re.compile(r"[A-ZÀ-ÞА-Я]|([^\W\d]{1,2}\.)+[^\W\d]{1,2}|[bcdr]")
 _GERMAN_MONTHS = frozenset("Januar Februar März Mai Juni Juli Oktober Dezember".split())
 _ENTRY = re.compile(r"\s*[\[A-Z0-9]")
+_UNBREAKABLE = re.compile(r"[!-~]{30}")
+_USUAL_WRAP = 80
 _WIDEST_WRAP = 160
 
 
@@ -90,7 +92,9 @@ def _unwrapped_line_starts(text: str) -> list[int]:
     if len(starts) == 1:
         return []
     lines = [text[a:b].rstrip() for a, b in pairwise([*starts, len(text)])]
-    widest = max(map(_width, lines))
+    # A line with a long address in it says nothing about the width that the rest was wrapped to.
+    widths = (_width(line) for line in lines if not _UNBREAKABLE.search(line))
+    widest = min(_USUAL_WRAP, max(widths, default=0))
     # Wrapped prose of some length has a line that starts in lower case; a log or a roster has none.
     is_listing = len(lines) > 4 and not text.isupper() and all(map(_ENTRY.match, lines))
     found = []

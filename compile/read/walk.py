@@ -23,7 +23,8 @@ def walk(root: Path, visited: set[str]) -> Iterator[SourceFile | Failure]:
     while pending:
         path = pending.pop()
         real = os.path.realpath(path)
-        if real in visited:
+        # A link to a file that is found anyway must not take over that file's id.
+        if real in visited or (path != root and path.is_symlink() and _is_found_below(root, real)):
             continue
         visited.add(real)
         if not os.path.isdir(path):
@@ -36,6 +37,12 @@ def walk(root: Path, visited: set[str]) -> Iterator[SourceFile | Failure]:
             yield Failure(reason="unreadable", message=str(error.strerror), source=printable(path))
         else:
             pending += [path / name for name in names if not _is_clutter(name)]
+
+
+def _is_found_below(root: Path, real: str) -> bool:
+    target, top = Path(real), os.path.realpath(root)
+    inside = os.path.exists(real) and target.is_relative_to(top)
+    return inside and not any(map(_is_clutter, target.relative_to(top).parts))
 
 
 def _is_clutter(name: str) -> bool:

@@ -16,6 +16,7 @@ MAX_OCCURRENCES = 200
 
 _INSIDE_NUMBER = regex.compile(
     rf"""(?<=\d) (?= \d | \.\d | ,\d{{3}}(?!\d) ) | (?<=\d\.) (?=\d) | (?<=\d,) (?=\d{{3}}(?!\d))
+       | (?<=(?<![\d.,])\d{{1,3}}[\ \u00a0\u2009\u202f]) (?=\d{{3}}(?![\d.,]))
        | (?<={MINUS}) | (?<=[{CHINESE_NUMERALS}]) (?=[{CHINESE_NUMERALS}])""",
     regex.VERBOSE | regex.V1,
 )

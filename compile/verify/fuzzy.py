@@ -60,6 +60,8 @@ def _compare(source: Source, words: Sequence[Token], quote: str, first: int, end
         at_start, at_end = q0 == s0 == 0, (q1, s1) == (len(words), len(original))
         if at_start and at_end:
             return Rejected("not_found", "nothing like the quote is in the source")
+        if q1 < len(words) and words[q1].key in ("few", "little") and _has_a(added) != _has_a(lost):
+            return describe(added, lost)  # "A few came" is not "few came".
         fault = judge(added, lost, source.codes)
         if (at_start or at_end) and (fault or not lost):
             # The source's words may lie beyond a comma or a full stop, outside what was quoted.
@@ -90,6 +92,10 @@ def _gaps(quote: str, window: str) -> Iterator[_Gap]:
         if (shared.a, shared.b) != (q, s):
             yield q, shared.a, s, shared.b
         q, s = shared.a + shared.size, shared.b + shared.size
+
+
+def _has_a(tokens: Sequence[Token]) -> bool:
+    return any(token.key == "a" for token in tokens)
 
 
 def _punctuated(source: Source, left: Token, right: Token) -> bool:

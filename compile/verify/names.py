@@ -1,14 +1,17 @@
 """Find the names in a claim, and whether a text has them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from claimtree.compile.verify.lexicon import DEMONYMS, FUNCTION_WORDS, NEGATORS
-from claimtree.compile.verify.numbers import is_numeral
+from claimtree.compile.verify.numbers import MONTHS, is_numeral
 from claimtree.compile.verify.tokens import Token, bare, is_capitalised, is_name, stem
 
 _DERIVING_ENDINGS = "ians ans ian an ain and ern ns n ese ish ism ist ic i".split()
 _WITHIN_NAME = ("of", "on", "and", "for", "the")
+_MONTH_NUMBERS = {m[:n]: i for i, m in enumerate(MONTHS, start=1) for n in (3, 4, len(m))}
+_NUMERIC_DATE = re.compile(r"\b\d{4} (?:/ )?(\d\d?) (?:/ )?\d|\b(\d\d?) / (\d\d?) / \d{2,4}\b")
 # jieba's tags for people, transliterated people, places and organisations.
 _CHINESE_NAME_TAGS = ("nr", "nrt", "nrfg", "ns", "nt")
 
@@ -32,6 +35,17 @@ class KnownNames:
         return " ".join(_initials(run) for run in _capitalised_runs(self._tokens))
 
     @cached_property
+    def _months(self) -> set[int]:
+        """Those that the text names, abbreviates, or gives by number in a date like 2020-03-05."""
+        found = {
+            _MONTH_NUMBERS[t.key]
+            for t in self._tokens
+            if t.key in _MONTH_NUMBERS and is_capitalised(t)
+        }
+        dates = _NUMERIC_DATE.findall(" ".join(token.key for token in self._tokens))
+        return found | {int(part) for date in dates for part in date if part}
+
+    @cached_property
     def _characters(self) -> str:
         return "".join(t.key if t.kind == "character" else " " for t in self._tokens)
 
@@ -51,6 +65,8 @@ class KnownNames:
         word = bare(token)
         if word in self._words or is_numeral(token) or not self._roots.isdisjoint(_roots(word)):
             return True
+        if word in _MONTH_NUMBERS:
+            return _MONTH_NUMBERS[word] in self._months
         if token.text.isupper() and len(word) > 1:
             return word in self._initials
         # "United States" or "U.S." for "US", and for each other.

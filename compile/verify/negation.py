@@ -34,6 +34,7 @@ def negators(tokens: Sequence[Token]) -> list[int]:
         i
         for i, token in enumerate(tokens)
         if (token.key in lexicon.NEGATORS and not _is_set_phrase(tokens, i))
+        or token.key == "non"
         or (token.key in _DENYING_VERBS and [t.key for t in tokens[i + 1 : i + 2]] == ["to"])
     ]
 
@@ -61,6 +62,11 @@ def reversal(claim: Sequence[Token], sentence: Sequence[Token], start: int, end:
         return None if same else "the claim and the quote differ in a negation"
 
     claim_heads, source_heads = _heads(claimed), _heads(stated)
+
+    if len(claim_heads) == sum(len(clause.denied) for clause in quoted):
+        added, lost = claim_stems - source_stems, _stems(quoted) - claim_stems
+        if _has_opposite(added, lost) or _has_opposite(lost, added):
+            return "the claim has the opposite of a word in the quote"
 
     def denies(clause: _Clause, head: str) -> bool:
         """A negation that the claim repeats elsewhere cannot account for this one too."""
@@ -106,8 +112,14 @@ def _implies_negation(own: frozenset[str], other: frozenset[str]) -> bool:
         word in _IMPLIED_STEMS
         or (word.endswith("les") and len(word) > 6)
         or (word.startswith("un") and len(word) > 4 and not word.startswith(("uni", "under")))
-        or any(word.startswith(p) and word[len(p) :] in other for p in _NEGATIVE_STARTS)
         for word in own
+    ) or _has_opposite(own, other)
+
+
+def _has_opposite(own: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether `own` has a word of `other` with a negating prefix."""
+    return any(
+        prefix + word in own for word in other if len(word) > 2 for prefix in _NEGATIVE_STARTS
     )
 
 
@@ -122,7 +134,9 @@ def _clauses(tokens: Sequence[Token], start: int, end: int) -> Iterator[_Clause]
         if places:
             yield _Clause(
                 stems=frozenset(_stem(tokens[at]) for at in places if at not in denying),
-                denied=tuple(_governed(tokens[at + 1 : i]) for at in places if at in denying),
+                denied=tuple(
+                    _governed(tokens[at], tokens[at + 1 : i]) for at in places if at in denying
+                ),
                 quoted=any(start <= tokens[at].start < end for at in places),
             )
 
@@ -135,7 +149,9 @@ def _stem(token: Token) -> str:
     return token.key if token.key in _FILLERS else stem(token.key)
 
 
-def _governed(tokens: Sequence[Token]) -> tuple[Token, ...]:
+def _governed(negator: Token, tokens: Sequence[Token]) -> tuple[Token, ...]:
     content = [t for t in tokens if t.key not in _FILLERS and t.kind != "punctuation"]
+    if negator.key == "non":
+        return tuple(content[:1])
     # A name after the first word is likely to be in a true claim as well.
     return tuple(t for i, t in enumerate(content[:2]) if i == 0 or not is_capitalised(t))

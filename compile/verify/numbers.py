@@ -13,7 +13,7 @@ _CARDINALS = """zero one two three four five six seven eight nine ten eleven twe
 _ORDINALS = """zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
     twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth""".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_MONTHS = """january february march april may june july august september october november
+MONTHS = """january february march april may june july august september october november
     december""".split()
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()
 
@@ -66,8 +66,8 @@ _IMPLIED = {
     "quarter": 25,
     "no": 0,
     "none": 0,
-    **{word: i for words in (_MONTHS, _ROMAN) for i, word in enumerate(words, start=1)},
-    **{month[:3]: i for i, month in enumerate(_MONTHS, start=1)},
+    **{word: i for words in (MONTHS, _ROMAN) for i, word in enumerate(words, start=1)},
+    **{month[:3]: i for i, month in enumerate(MONTHS, start=1)},
 }
 # A lone Chinese numeral is a number only before one of these; elsewhere it is part of a word.
 _MEASURES = frozenset(

@@ -38,6 +38,8 @@ _STATUSES: dict[int, tuple[Action, str]] = {
 }
 _BILLING = re.compile(r"insufficient_quota|credit_balance|spend_limit|usage_limit|billing_")
 _MODERATED = re.compile(r"content_filter|content_policy|invalid_prompt|data_inspection_failed")
+_KEY_REFUSED = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api key (is )?(not valid|invalid)")
+_NO_MODEL = re.compile(r"model_not_found|model .{0,100}(does not exist|not found)")
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long|maximum model length")
 
 
@@ -62,7 +64,11 @@ def classify(status: int, body: object, headers: Mapping[str, str]) -> CallError
         action, cause = "split", "the prompt is too long"
     elif status >= 500 or status == 200:
         action, cause = "retry", "server fault"
-    elif code == "model_not_found" or status < 400 or fields.get("param") not in (None, "messages"):
+    elif _KEY_REFUSED.search(f"{labels} {message.lower()}"):
+        action, cause = "stop", _BAD_KEY
+    elif _NO_MODEL.search(f"{labels} {message.lower()}"):
+        action, cause = "stop", _STATUSES[404][1]
+    elif status < 400 or fields.get("param") not in (None, "messages"):
         action, cause = "stop", _BAD_REQUEST
     else:
         action, cause = "fail", "the request was not accepted"
@@ -71,7 +77,7 @@ def classify(status: int, body: object, headers: Mapping[str, str]) -> CallError
     return CallError(
         action,
         f"{cause} ({where}): {message}".removesuffix(": "),
-        outage=status in (429, 502, 503),
+        outage=status in (408, 429, 502, 503, 504),
         retry_after=_seconds(headers.get("retry-after", "0")),
     )
 
