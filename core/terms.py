@@ -30,7 +30,7 @@ _HAN_LINE_WRAP = re.compile(f"(?<=[{HAN}])[ \t]*\r?\n[ \t]*(?=[{HAN}])")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\u05b0-\u05bd\u0640\u064b-\u0652]")
 # tantivy folds the accents of Latin letters only.
 _ACCENTED = re.compile("[άέήίόύώϊϋё]")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}(?!\d))")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
