@@ -1,7 +1,7 @@
 """Choose claims for a question, and judge whether they suffice.
 
 The judgement rests on words alone: how much of the question the claims repeat, and whether a chunk
-repeats more. Its weights are set by hand, so the probability is not calibrated.
+repeats more. Its weights are fixed, not trained, so the probability is not calibrated.
 """
 
 import math
