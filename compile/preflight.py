@@ -109,7 +109,7 @@ def _model_settings(job: Job, extractor: str, remembered: Settings | None) -> Se
 
     # A server of one's own often takes no key, unless this store has needed one for it before.
     has_key = bool(provider.key())
-    needed_before = same is not None and same.needs_key and not job.base_url
+    needed_before = same and same.needs_key and (not job.base_url or url == same.base_url)
     if not has_key and (name == "zhipu" or url == provider.default_url or needed_before):
         subject = f"this store is compiled with {extractor}, which" if same else extractor
         raise ProviderError(

@@ -272,8 +272,9 @@ def test_the_store_remembers_its_extractor(project, server, model, monkeypatch):
     project.compile(model=model)
     for provider in PROVIDERS.values():
         monkeypatch.delenv(provider.key_variable)
-    with pytest.raises(ProviderError, match=f"compiled with {model}.*_API_KEY"):
-        project.compile()
+    for options in ({}, {"model": model, "base_url": server.url}):
+        with pytest.raises(ProviderError, match=f"compiled with {model}.*_API_KEY"):
+            project.compile(**options)
 
 
 def test_the_default_depends_on_the_key_only_for_a_new_store(project, server, tmp_path):
