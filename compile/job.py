@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from claimtree.compile.extract.sentences import SENTENCES
 from claimtree.errors import UsageError
 from claimtree.models.providers import PROVIDERS
 
@@ -36,7 +37,7 @@ class Job:
             raise UsageError("sources must be a list of one or more files or folders")
         if not all(map(os.fspath, [*self.sources, self.store])):
             raise UsageError("a source or the store is an empty path; write . for this folder")
-        if self.model not in (None, "sentences"):
+        if self.model not in (None, SENTENCES):
             provider, _, name = str(self.model).partition(":")
             if provider not in PROVIDERS or not name.strip():
                 raise UsageError(

@@ -13,8 +13,6 @@ from claimtree.tokens import estimate_tokens
 
 DEFAULT_EFFORT = 3
 MAX_QUESTION_CHARS = 100_000
-_CANDIDATE_CLAIMS = 30
-_CANDIDATE_CHUNKS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +41,7 @@ def find_evidence(retriever: Retriever, question: str, effort: int) -> EvidenceR
             f"a question must be a string of {MAX_QUESTION_CHARS:,} characters at most"
         )
     limits = _EFFORTS[effort]
-    retrieved = retriever.retrieve(question, _CANDIDATE_CLAIMS, _CANDIDATE_CHUNKS)
+    retrieved = retriever.retrieve(question)
     claims = choose_claims(retrieved, limits.claims, limits.within)
     probability = confidence(retrieved, claims)
 

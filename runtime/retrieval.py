@@ -9,7 +9,8 @@ from claimtree.storage.lookup import FoundChunk, FoundClaim, Lookup
 from claimtree.storage.snapshots import Snapshot
 from claimtree.terms import question_terms, terms
 
-BASELINE_CHUNKS = 5
+_CLAIMS, _CHUNKS = 30, 8
+_BASELINE_CHUNKS = 5
 _MAX_TERMS = 256
 
 
@@ -38,21 +39,21 @@ class Retriever:
         self._chunks = SearchIndex(backend, snapshot.index["chunks"])
         self._lookup = Lookup(backend, snapshot)
 
-    def retrieve(self, question: str, claims: int, chunks: int) -> Retrieved:
+    def retrieve(self, question: str) -> Retrieved:
         query = question_terms(question)
         rarity = {term: weight * self._chunks.idf(term) for term, weight in query.items()}
         if len(query) > _MAX_TERMS:
             query = {t: query[t] for t in sorted(query, key=lambda t: -rarity[t])[:_MAX_TERMS]}
         total = sum(rarity[term] for term in query)
 
-        claim_hits = self._claims.search(query, claims)
-        chunk_hits = self._chunks.search(query, max(chunks, BASELINE_CHUNKS))
+        claim_hits = self._claims.search(query, _CLAIMS)
+        chunk_hits = self._chunks.search(query, _CHUNKS)
         found_claims, found_chunks = self._lookup.read(
-            [hit.row for hit in claim_hits], [hit.row for hit in chunk_hits[:chunks]]
+            [hit.row for hit in claim_hits], [hit.row for hit in chunk_hits]
         )
         return Retrieved(
             weights={term: rarity[term] / total for term in query},
             claims=[(h.score, c) for h, c in zip(claim_hits, found_claims, strict=True)],
-            chunks=[(h.score, c) for h, c in zip(chunk_hits, found_chunks, strict=False)],
-            baseline_tokens=sum(hit.tokens for hit in chunk_hits[:BASELINE_CHUNKS]),
+            chunks=[(h.score, c) for h, c in zip(chunk_hits, found_chunks, strict=True)],
+            baseline_tokens=sum(hit.tokens for hit in chunk_hits[:_BASELINE_CHUNKS]),
         )

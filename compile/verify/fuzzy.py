@@ -10,7 +10,7 @@ from claimtree.compile.verify.lexicon import CONNECTIVES
 from claimtree.compile.verify.slips import count_negators, describe, judge
 from claimtree.compile.verify.source import Source
 from claimtree.compile.verify.tokens import Token, shown, tokenize
-from claimtree.compile.verify.verdicts import Located, Rejected, Verdict
+from claimtree.compile.verify.verdicts import NOT_FOUND, Located, Rejected, Verdict
 
 _LEAST_SHARED_WORDS = 40  # Percent. Below it, the quote is not from this source at all.
 _LEAST_SCORE = 75
@@ -59,7 +59,7 @@ def _compare(source: Source, words: Sequence[Token], quote: str, first: int, end
         added, lost = words[q0:q1], original[s0:s1]
         at_start, at_end = q0 == s0 == 0, (q1, s1) == (len(words), len(original))
         if at_start and at_end:
-            return Rejected("not_found", "nothing like the quote is in the source")
+            return NOT_FOUND
         if q1 < len(words) and words[q1].key in ("few", "little") and _has_a(added) != _has_a(lost):
             return describe(added, lost)  # "A few came" is not "few came".
         fault = judge(added, lost, source.codes)

@@ -11,7 +11,7 @@ from claimtree.compile.verify.lexicon import FUNCTION_WORDS
 from claimtree.compile.verify.negation import negators
 from claimtree.compile.verify.source import Source
 from claimtree.compile.verify.tokens import Token, plain_forms, shown, spoken, tokenize
-from claimtree.compile.verify.verdicts import Located, Rejected, Verdict
+from claimtree.compile.verify.verdicts import NOT_FOUND, Located, Rejected, Verdict
 
 MAX_QUOTE_CHARS = 10_000
 MAX_OMITTED_CHARS = 600
@@ -44,7 +44,7 @@ def _locate(source: Source, quote: str, tokens: Sequence[Token]) -> list[Located
         if found := [verdict for verdict in verdicts if isinstance(verdict, Located)]:
             return sorted(found, key=lambda span: span.start)
         rejected = rejected or next((v for v in verdicts if isinstance(v, Rejected)), None)
-    return rejected or Rejected("not_found", "nothing like the quote is in the source")
+    return rejected or NOT_FOUND
 
 
 def _attempts(source: Source, quote: str, tokens: Sequence[Token]) -> Iterator[list[Verdict]]:

@@ -36,3 +36,4 @@ class Rejected:
 
 
 Verdict = Located | Rejected
+NOT_FOUND = Rejected("not_found", "nothing like the quote is in the source")

@@ -37,10 +37,10 @@ def verify_all(
     # Claims come in reading order, so each lies before the next one whose place is certain.
     next_certain = [len(text)]
     for found in reversed(places[1:]):
-        is_certain = isinstance(found, list) and len(found) == 1
-        next_certain.append(
-            found[0].start if isinstance(found, list) and is_certain else next_certain[-1]
-        )
+        if isinstance(found, list) and len(found) == 1:
+            next_certain.append(found[0].start)
+        else:
+            next_certain.append(next_certain[-1])
 
     verdicts: list[Verdict] = []
     previous = 0

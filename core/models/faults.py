@@ -10,6 +10,7 @@ from claimtree.models.chat import Action, CallError
 _BAD_KEY = "the API key was not accepted"
 _NO_BALANCE = "the account's balance or quota is used up"
 _BAD_REQUEST = "the model or a request option was not accepted"
+_NO_SUCH_MODEL = "no such model or address; check --model and --base-url"
 _FORBIDDEN = "the key may not use this model"
 
 _ZHIPU_CODES: dict[str, tuple[Action, str]] = {
@@ -29,7 +30,7 @@ _STATUSES: dict[int, tuple[Action, str]] = {
     401: ("stop", _BAD_KEY),
     402: ("stop", _NO_BALANCE),
     403: ("stop", _FORBIDDEN),
-    404: ("stop", "no such model or address; check --model and --base-url"),
+    404: ("stop", _NO_SUCH_MODEL),
     405: ("stop", "this address serves no chat model; check --base-url"),
     408: ("retry", "the server timed out"),
     409: ("retry", "conflict"),
@@ -39,7 +40,7 @@ _STATUSES: dict[int, tuple[Action, str]] = {
 _BILLING = re.compile(r"insufficient_quota|credit_balance|spend_limit|usage_limit|billing_")
 _MODERATED = re.compile(r"content_filter|content_policy|invalid_prompt|data_inspection_failed")
 _KEY_REFUSED = re.compile(r"(invalid|incorrect)[ _]api[ _]key|api key (is )?(not valid|invalid)")
-_NO_MODEL = re.compile(r"model_not_found|model .{0,100}(does not exist|not found)")
+_MODEL_UNKNOWN = re.compile(r"model_not_found|model .{0,100}(does not exist|not found)")
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|prompt is too long|maximum model length")
 
 
@@ -50,6 +51,7 @@ def classify(status: int, body: object, headers: Mapping[str, str]) -> CallError
     code = str(fields.get("code") or "")
     labels = f"{code} {fields.get('type')}"
     message = " ".join(str(fields.get("message") or fields.get("detail") or "").split())
+    said = f"{labels} {message.lower()}"
 
     action: Action
     if code in _ZHIPU_CODES:
@@ -60,14 +62,14 @@ def classify(status: int, body: object, headers: Mapping[str, str]) -> CallError
         action, cause = "skip", "refused by moderation"
     elif status in _STATUSES:
         action, cause = _STATUSES[status]
-    elif _TOO_LONG.search(f"{labels} {message.lower()}"):
+    elif _TOO_LONG.search(said):
         action, cause = "split", "the prompt is too long"
     elif status >= 500 or status == 200:
         action, cause = "retry", "server fault"
-    elif _KEY_REFUSED.search(f"{labels} {message.lower()}"):
+    elif _KEY_REFUSED.search(said):
         action, cause = "stop", _BAD_KEY
-    elif _NO_MODEL.search(f"{labels} {message.lower()}"):
-        action, cause = "stop", _STATUSES[404][1]
+    elif _MODEL_UNKNOWN.search(said):
+        action, cause = "stop", _NO_SUCH_MODEL
     elif status < 400 or fields.get("param") not in (None, "messages"):
         action, cause = "stop", _BAD_REQUEST
     else:
