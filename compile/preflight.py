@@ -77,8 +77,9 @@ def _remembered(backend: Backend) -> Settings | None:
 
 
 def _settings(job: Job, remembered: Settings | None) -> Settings:
-    default = DEFAULT_MODEL if PROVIDERS["zhipu"].key() and not job.model else SENTENCES
-    extractor = job.model or (remembered.extractor if remembered else default)
+    extractor = job.model or (remembered and remembered.extractor)
+    if not extractor:
+        extractor = DEFAULT_MODEL if job.claims is None and PROVIDERS["zhipu"].key() else SENTENCES
     if job.claims is None and extractor not in (SENTENCES, IMPORTED):
         return _model_settings(job, extractor, remembered)
     if job.base_url:

@@ -303,3 +303,11 @@ def test_thinking_is_turned_off_where_it_can_be_and_prices_are_known():
     assert ["thinking" in request_options(endpoint(name)) for name in names] == [False, True, False]
     assert list_price(endpoint("glm-4.7-flashx"), 2_000_000, 1_000_000) == (4.0, "CNY")
     assert list_price(endpoint("unknown"), 1, 1) is None
+
+
+def test_a_malformed_key_matters_only_to_a_run_that_would_use_it(project, server, monkeypatch):
+    monkeypatch.setenv("ZHIPUAI_API_KEY", "two words")
+    project.write("a.md", FERRY)
+    with pytest.raises(ProviderError, match="ZHIPUAI_API_KEY holds spaces"):
+        project.compile()
+    assert project.compile(model="sentences").status == project.compile().status == "done"
